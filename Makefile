@@ -15,7 +15,7 @@ QUICK_ROLES := guest_image guest_layer guest_stack host_libvirt host_network mem
 SLOW_ROLES := client host_packages boot_parameters host_confidential host_tuning network_manager
 
 .PHONY: run setup test lint test-unit test-sandbox test-roles test-faults test-studies test-nested test-vms test-kernel clean distclean lock role-docs help
-.PHONY: test-cloud test-ansible test-ansible-oldest test-ansible-newest
+.PHONY: test-cloud test-diagnoses test-ansible test-ansible-oldest test-ansible-newest
 
 run: setup ## Run the whole lab in a sandbox on this machine (the default); ARGS goes to ansible-playbook
 	@$(if $(SUDO),echo "Root (through sudo) is needed to install Debian's build tools and to build and start the sandbox.")
@@ -86,6 +86,12 @@ test-studies: setup ## Run the benchmarks and studies that `make test` leaves ou
 
 test-nested: setup ## Run Molecule on the nested lab; takes about an hour
 	$(VENV)/bin/molecule test --scenario-name nested $(ARGS)
+
+test-diagnoses: setup ## Diagnose planted causes on the sandbox and the nested lab; needs an otherwise idle machine
+	$(PLAY) playbooks/provision.yml
+	CVMLAB_DIAGNOSES=1 $(VENV)/bin/pytest --verbose -s molecule/default/tests/test_diagnosis.py
+	$(PLAY) -i inventories/nested playbooks/provision.yml
+	CVMLAB_DIAGNOSES=1 $(VENV)/bin/pytest --verbose -s molecule/nested/tests/test_diagnosis.py
 
 test-vms: setup ## Run Molecule on the stand-in for existing VMs
 	$(VENV)/bin/molecule test --scenario-name vms $(ARGS)

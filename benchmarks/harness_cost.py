@@ -1,6 +1,6 @@
 """What the lab itself costs in hardware time, as ratios from one run on the sandbox.
 
-Usage: python -m benchmarks.harness_cost [script] [client] [scale]
+Usage: python -m benchmarks.harness_cost [script] [client] [scale] [adaptive]
 """
 
 import itertools
@@ -13,6 +13,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -97,6 +98,26 @@ def scale(scratch: Path) -> None:
     )
 
 
+def adaptive(scratch: Path) -> None:
+    """A noisy ping and quiet UDP cases. The fixed plan would give all of them as many boots as the ping gets."""
+    cases = {"iperf_udp": {"seconds": 5, "bytes": [512, 1024, 1460], "mbit": 2}}
+    lab = play(
+        scratch,
+        lab_hosts="host-a",
+        lab_variants="plain,plain-swiotlb",
+        lab_benchmarks="ping,iperf_udp",
+        lab_settings=cases,
+        lab_target_width=6,
+    )
+    plan = lab.run.plan
+    for case, boots in Counter(case for boot in plan.boots for case in boot.cases).items():
+        print(f"{case}: {boots} boots")
+    seconds = {attempt.boot: attempt.ended - attempt.started for attempt in lab.run.attempts if attempt.ended}
+    whole = statistics.fmean(seconds[boot.id] for boot in plan.boots if len(boot.cases) == len(plan.cases))
+    spent, fixed = sum(seconds.values()), whole * len(plan.boots)
+    print(f"{spent:.0f} s in {len(plan.boots)} boots; with all cases in each, {fixed:.0f} s: ratio {spent / fixed:.2f}")
+
+
 def _pace(lab: Timed) -> float:
     return statistics.median(later[0] - earlier[0] for earlier, later in itertools.pairwise(lab.windows[-500:]))
 
@@ -115,7 +136,7 @@ def _steps(lab: Timed) -> list[str]:
 
 
 if __name__ == "__main__":
-    parts = {"script": against_script, "client": client_use, "scale": scale}
+    parts = {"script": against_script, "client": client_use, "scale": scale, "adaptive": adaptive}
     subprocess.run(["ansible-playbook", "playbooks/provision.yml"], cwd=ROOT, stdout=subprocess.DEVNULL, check=True)
     for name in sys.argv[1:] or parts:
         with tempfile.TemporaryDirectory() as folder_name:

@@ -96,6 +96,14 @@ class Lab:
     def play(self, name, *options, succeeds=True, **variables):
         return self.start(name, *options, **variables).finish(succeeds)
 
+    def diagnose(self, **variables):
+        self.start("diagnose", **variables).finish(seconds=3600)
+        found = json.loads((self.run_folder().path / "diagnosis.json").read_text())
+        print(self.run_folder().path, *found["summary"], sep="\n")
+        assert found["finished"]
+        assert found["emulated"]
+        return found
+
     def run_folder(self, name=""):
         return RunFolder.find(self.results, name)
 
@@ -105,6 +113,10 @@ class Lab:
     def rows(self, table, name=""):
         with (self.run_folder(name).path / table).open(newline="", encoding="utf-8-sig") as file:
             return list(csv.DictReader(file))
+
+
+def named_causes(diagnosis):
+    return [cause["cause"] for cause in diagnosis["causes"] if cause["cause"] != "unexplained"]
 
 
 @contextlib.contextmanager
