@@ -17,21 +17,23 @@ SLOW_ROLES := client host_packages boot_parameters host_confidential host_tuning
 .PHONY: run setup test lint test-unit test-sandbox test-roles test-faults test-studies test-nested test-vms test-kernel clean distclean lock role-docs help
 .PHONY: test-cloud test-diagnoses test-ansible test-ansible-oldest test-ansible-newest
 
-run: setup ## Run the whole lab in a sandbox on this machine (the default); ARGS goes to ansible-playbook
+run: .venv/runnable ## Run the whole lab in a sandbox on this machine (the default); ARGS goes to ansible-playbook
 	@$(if $(SUDO),echo "Root (through sudo) is needed to install Debian's build tools and to build and start the sandbox.")
 	@$(PLAY) playbooks/network_remote.yml $(ARGS)
 
 setup: .venv/installed ## Install Ansible and the other Python tools into .venv
 
 .venv/installed: requirements.txt
+.venv/runnable: requirements-run.txt
+.venv/installed .venv/runnable:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "cvmlab needs Python 3.11 or newer: set PYTHON.")'
 	@$(PYTHON) -c 'import ensurepip' 2>/dev/null || { \
 		echo "Installing python3-venv, which needs root."; $(SUDO) apt-get update && $(SUDO) apt-get install -y python3-venv; }
 	@echo "Installing Ansible and the other Python tools into .venv."
 	@$(PYTHON) -m venv .venv
-	@.venv/bin/pip install --quiet --no-compile --no-deps --requirement requirements.txt
+	@.venv/bin/pip install --quiet --no-compile --no-deps --requirement $<
 	@.venv/bin/python -m compileall -qq -j 0 -x '/($(UNCOMPILED))/' .venv/lib
-	@touch $@
+	@touch $@ .venv/runnable
 
 # The sandbox keeps about one core busy, and the others take turns on the second.
 test: setup ## Run lint, test-unit and test-sandbox
@@ -115,17 +117,19 @@ test-kernel: setup ## Build a reduced kernel for TDX, and boot it in the nested 
 
 LABS ?= sandbox nested vms
 
-clean: setup ## Remove the sandbox, the nested lab and the stand-in VMs, or those in LABS
+clean: .venv/runnable ## Remove the sandbox, the nested lab and the stand-in VMs, or those in LABS
 	@set -e; for lab in $(LABS); do $(PLAY) -i inventories/$$lab playbooks/sandbox.yml -e sandbox_state=absent; done
 
 distclean: clean ## Also remove the cache of builds and .venv
 	$(SUDO) rm -rf --one-file-system /var/cache/cvmlab
 	rm -rf .venv
 
-# Needs uv. Pins for every supported Python, and names no package index.
-lock: ## Rewrite requirements.txt from pyproject.toml, with uv
-	uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
-		--group dev pyproject.toml --output-file requirements.txt
+# Pins for every supported Python, and names no package index.
+LOCK := uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml
+
+lock: ## Rewrite requirements.txt, and requirements-run.txt without the tools for tests, with uv
+	$(LOCK) --group dev --output-file requirements.txt
+	$(LOCK) --constraint requirements.txt --output-file requirements-run.txt
 
 role-docs: setup ## Rewrite the roles' READMEs from their argument specs
 	$(VENV)/bin/python tools/role_readmes.py

@@ -15,7 +15,7 @@ from ..plugin_utils.core.typed_input import items
 from ..plugin_utils.lab.inventory import read_inventory
 from ..plugin_utils.planning.builds import builds_of
 from ..plugin_utils.planning.command_line import verbatim, with_whole_values
-from ..plugin_utils.planning.declarations import REPLAY, load_declarations
+from ..plugin_utils.planning.declarations import REPLAY, load_declarations, packages_of
 from ..plugin_utils.planning.fit import typed_demands
 from ..plugin_utils.planning.matrix import spans_hosts
 from ..plugin_utils.planning.names import known_variables
@@ -107,6 +107,7 @@ class ActionModule(LabAction):
             "goal": goal.model_dump(),
             **limits.model_dump(),
             "joint_hosts": sorted({host for boot in plan.boots if spans_hosts(boot) for host in boot.guest_hosts}),
+            "all_packages": {place: packages_of(declarations, place) for place in ("guest", "driver")},
             "typed": typed_demands(request),
             "questions": provider_of(definition).questions(plan),
             "first_try": args["first_try"],

@@ -30,7 +30,7 @@ from ansible.plugins.lookup import LookupBase
 
 from ..plugin_utils.core.errors import LabError
 from ..plugin_utils.core.typed_input import items
-from ..plugin_utils.planning.declarations import load_declarations
+from ..plugin_utils.planning.declarations import load_declarations, packages_of
 
 
 class LookupModule(LookupBase):
@@ -39,4 +39,4 @@ class LookupModule(LookupBase):
             declared = load_declarations(items(self._templar.template(variables.get("lab_benchmark_paths"))))
         except LabError as error:
             raise AnsibleError(str(error)) from None
-        return sorted({name for d in declared.values() for place in terms for name in getattr(d.packages, place)})
+        return packages_of(declared, *terms)

@@ -114,6 +114,10 @@ joint_hosts:
   returned: success
   type: list
   elements: str
+all_packages:
+  description: The Debian packages that all known benchmarks need in the C(guest) and on the C(driver).
+  returned: success
+  type: dict
 typed:
   description: Which of V(sizes) and V(guests) the user chose, for M(cvmlab.bench.record_machine).
   returned: success

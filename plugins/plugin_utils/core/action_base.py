@@ -14,6 +14,9 @@ from .errors import LabError
 # Ansible loads an action in the controller before it forks the task's worker, whichever callback is active.
 end_workers_with_controller()
 end_on_lost_interrupt()
+# At Python's default, each worker looks for cycles in the controller's heap, and so copies its pages.
+gc.freeze()
+gc.set_threshold(100_000)
 
 
 class LabAction(ActionBase):
@@ -27,8 +30,6 @@ class LabAction(ActionBase):
 
     def run(self, tmp: None = None, task_vars: dict[str, Any] | None = None) -> dict[str, Any]:
         super().run(tmp, task_vars)
-        # This is the task's own process. At Python's default, a large run spends much of its time looking for cycles.
-        gc.set_threshold(100_000)
         _, args = self.validate_argument_spec(self.ARGUMENTS)
         try:
             return {"changed": False, **self.perform(plain(args), task_vars or {})}

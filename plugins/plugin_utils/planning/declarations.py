@@ -2,7 +2,7 @@
 
 import functools
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, Literal, Self
 
@@ -93,6 +93,11 @@ def load_declarations(role_paths: Iterable[str] = ()) -> dict[str, Declaration]:
             reference = BUNDLED + role.name if folder == BUNDLED_ROLES else str(role)
             declarations[role.name.removeprefix("bench_")] = _load(path, f"{role.name}_declaration", reference)
     return declarations
+
+
+def packages_of(declarations: Mapping[str, Declaration], *places: str) -> list[str]:
+    """`places` are fields of Packages."""
+    return sorted({name for d in declarations.values() for place in places for name in getattr(d.packages, place)})
 
 
 def role_folder(reference: str) -> Path:

@@ -3,7 +3,7 @@
   ansible.builtin.include_role:
     name: cvmlab.bench.guest_image
   vars:
-    guest_image_extra_packages: "{{ query('cvmlab.bench.packages', 'guest') }}"
+    guest_image_extra_packages: "{{ lab_plan.all_packages.guest }}"
 
 - name: Build the guests' kernel from backports, for the hosts that need it
   ansible.builtin.include_role:
