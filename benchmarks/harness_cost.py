@@ -62,6 +62,8 @@ def against_script(scratch: Path) -> None:
     play(scratch / "warm-up", lab_hosts="host-a", lab_boots=1, lab_benchmarks="ping")
     lab = play(scratch / "lab", lab_hosts="host-a", lab_boots=1, lab_settings=FULL_LENGTH)
     (scratch / "steps").write_text("".join(f"{step}\n" for step in _steps(lab)))
+    # Or the hypervisor would remove the lab's guests, and with them the script's, a few seconds after the run.
+    subprocess.run(["ansible-playbook", "playbooks/cleanup.yml"], cwd=ROOT, stdout=subprocess.DEVNULL, check=True)
     state = ROOT / ".cvmlab"
     arguments = [state / "sandbox/ssh_config", "host-a", "client", "198.18.1.10", state / "guest/login_key"]
     started = time.monotonic()

@@ -61,7 +61,6 @@ class Clone:
         return time.monotonic() - started, done.stdout
 
     def play(self, playbook: str, **variables: object) -> float:
-        self.run("make", "setup")
         variables |= {"lab_cache_dir": self.cache}
         return self.run("ansible-playbook", f"playbooks/{playbook}.yml", "-e", json.dumps(variables, default=str))[0]
 
@@ -93,7 +92,6 @@ def added(clone: Clone) -> float:
 
 def report(clone: Clone) -> float:
     """5,000 measurements with all their figures."""
-    clone.run("make", "setup")
     clone.run("python", "-m", "benchmarks.report_scale", clone.folder / "large", "5000")
     return clone.play("report", lab_results_dir=clone.folder / "large")
 
@@ -132,6 +130,8 @@ def measure(commit: str, names: list[str]) -> dict[str, float]:
             Clone(ROOT).run(*remove_sandbox)
         try:
             for name in (name for name in PARTS if name in names):
+                if name != "fresh":
+                    clone.run("make", "setup")
                 seconds[name] = PARTS[name][0](clone)
                 print(f"{commit} {name}: {seconds[name]:.1f} s", flush=True)
         finally:
