@@ -4,11 +4,11 @@ import hashlib
 import importlib.util
 import json
 import re
-import subprocess
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from ....module_utils import system
 from ...core.errors import LabError
 from .table import Cloud
 
@@ -75,13 +75,7 @@ class Account:
         return getattr(module, question)(lambda *arguments: json.loads(self._run(*arguments)), self.zone)
 
     def _run(self, *arguments: str) -> str:
-        argv = [self.cloud.command, *arguments]
         try:
-            done = subprocess.run(
-                argv, stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=_COMMAND_SECONDS
-            )
-        except (OSError, subprocess.TimeoutExpired) as error:
-            raise LabError(f"{self.cloud.command} cannot be run: {error}") from None
-        if done.returncode:
-            raise LabError(f"`{' '.join(argv)}` failed: {done.stderr.strip()}")
-        return done.stdout
+            return system.run(self.cloud.command, *arguments, timeout=_COMMAND_SECONDS).stdout
+        except system.CommandError as error:
+            raise LabError(str(error)) from None
