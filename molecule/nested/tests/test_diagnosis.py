@@ -12,8 +12,11 @@ FEW_BOOTS = {"lab_boots": 1, "lab_traced_boots": 0, "lab_time_budget": "40m"}
 
 
 def test_a_pool_that_is_too_small_is_named_and_nothing_else(lab):
-    settings = {"lab_benchmarks": "iperf_tcp", "lab_settings": {"iperf_tcp": {"seconds": 10}}}
-    found = lab.diagnose(lab_variants="plain-swiotlb-pool1m", lab_baseline="plain-swiotlb", **settings, **FEW_BOOTS)
+    """64 reads of 128 KiB need four times the pool."""
+    reads = {"pattern": "read", "dm_crypt": False, "block_kib": 128, "depth": 64, "jobs": 1}
+    brief = {"ramp_seconds": 0, "seconds": 10, "disk_mib": 64}
+    settings = {"lab_benchmarks": "fio_bandwidth", "lab_settings": {"fio_bandwidth": reads | brief}}
+    found = lab.diagnose(lab_variants="plain-swiotlb-pool2m", lab_baseline="plain-swiotlb", **settings, **FEW_BOOTS)
     assert named_causes(found) == ["pool_full"]
     assert found["causes"][0]["remedy"]["variant"] == "plain-swiotlb"
 
