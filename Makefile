@@ -80,6 +80,7 @@ test-roles: setup ## Run the Molecule scenario of each role, or of those in ROLE
 	$(VENV)/bin/molecule test $(addprefix --scenario-name=,$(or $(ROLES),$(QUICK_ROLES) $(SLOW_ROLES)))
 
 test-faults: setup ## Inject every fault into runs on the sandbox
+	$(PLAY) playbooks/provision.yml
 	CVMLAB_ALL_FAULTS=1 $(VENV)/bin/pytest --verbose molecule/default/tests/test_faults.py molecule/default/tests/test_selftest.py
 
 test-studies: setup ## Run the benchmarks and studies that `make test` leaves out, on the sandbox
