@@ -11,17 +11,14 @@ pytestmark = pytest.mark.skipif(not os.environ.get("CVMLAB_DIAGNOSES"), reason="
 FEW_BOOTS = {"lab_boots": 1, "lab_traced_boots": 0, "lab_time_budget": "40m"}
 
 
-def test_a_pool_that_is_too_small_is_named_or_suspected_and_nothing_else_is_named(lab):
+def test_a_pool_that_is_too_small_is_named_and_nothing_else(lab):
     """128 reads of 128 KiB need four times the pool. With a smaller one, the guest does not finish its boot."""
     reads = {"pattern": "read", "dm_crypt": False, "block_kib": 128, "depth": 128, "jobs": 1}
     brief = {"ramp_seconds": 0, "seconds": 10, "disk_mib": 64}
     settings = {"lab_benchmarks": "fio_bandwidth", "lab_settings": {"fio_bandwidth": reads | brief}}
     found = lab.diagnose(lab_variants="plain-swiotlb-pool4m", lab_baseline="plain-swiotlb", **settings, **FEW_BOOTS)
-    # An emulated guest lacks CPU time more than buffers, so the loss is close to the noise between boots.
-    assert named_causes(found) in (["pool_full"], [])
-    (pool,) = (cause for cause in found["causes"] + found["suspected"] if cause["cause"] == "pool_full")
-    assert pool["remedy"]["variant"] == "plain-swiotlb"
-    assert pool["remedy"]["rounds"] >= 3
+    assert named_causes(found) == ["pool_full"]
+    assert found["causes"][0]["remedy"]["variant"] == "plain-swiotlb"
 
 
 def test_idle_exits_are_named_and_nothing_else(lab):
